@@ -183,3 +183,18 @@ def test_a_pipeline_trained_on_your_own_folder_is_used(shared, folder):
     ]
     relation = relation_of("rain.ptb", "--model", "model", "--with-semantic-features")
     assert relation.connective == (3,)
+
+
+@pytest.mark.parametrize("command", ["discourse", "pipeline", "sense-stage", "drs", "neural-boxer"])
+def test_training_keeps_the_model_that_a_folder_holds(shared, folder, command):
+    (folder / "mine").mkdir()
+    (weights := folder / "mine/weights.safetensors").write_text("an hour's work")
+    assert "holds a model" in run(
+        "train", command, "--data", shared / "data", "-o", "mine", status=1
+    )
+    assert [*weights.parent.iterdir()] == [weights]
+    assert weights.read_text() == "an hour's work"
+
+
+def test_the_installed_model_is_not_refitted_in_place():
+    assert "give -o" in run("train", "sense-stage", "--drs-model", "mine", status=2)

@@ -5,12 +5,12 @@ import pytest
 from drs_parser.notation import from_2_2_0, to_2_2_0
 from drs_parser.training.corpora import Pmb, normalised, read_corpus
 from drs_parser.training.data import read_data
-from drs_parser.training.recipe import DEFAULT_RECIPE, Recipe
+from drs_parser.training.recipe import RECIPES, Recipe
 from semparse_core import InputError
 from semparse_evaluation import score_drs
 from semparse_neural import read_recipe
 
-GOLD_ALONE = replace(read_recipe(DEFAULT_RECIPE, Recipe), treebank=0, semcor=0)
+GOLD_ALONE = replace(read_recipe(RECIPES / "default.toml", Recipe), treebank=0, semcor=0)
 
 
 def write(path, text):

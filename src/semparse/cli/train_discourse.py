@@ -19,9 +19,6 @@ _FORMS = "a shared task's folder, pipe files under gold/ beside raw/, or our JSO
 
 Data = Annotated[Path | None, typer.Option(help="A folder that has GUM in gum/.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")]
-RecipeFile = Annotated[
-    Path | None, typer.Option(help="A TOML file. By default, the shipped model's recipe.")
-]
 Gold = Annotated[list[Path] | None, typer.Option(help=f"Your gold: {_FORMS}")]
 Dev = Annotated[list[Path] | None, typer.Option(help="Your dev set, in the same forms.")]
 Silver = Annotated[list[Path] | None, typer.Option(help="Your silver, in the same forms.")]
@@ -33,7 +30,9 @@ WithFeatures = Annotated[bool, typer.Option(help="Also fit what --with-semantic-
 def discourse(
     output: Output,
     data: Data = None,
-    recipe: RecipeFile = None,
+    recipe: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="default, teacher, distilled, or a TOML file.")
+    ] = "default",
     gold: Gold = None,
     dev: Dev = None,
     silver: Silver = None,
@@ -47,7 +46,7 @@ def discourse(
     device: Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")] = "cpu",
 ) -> None:
     """Train the neural discourse parser. Run the same command again to resume."""
-    from semparse_neural import read_recipe, require_torch
+    from semparse_neural import find_recipe, read_recipe, require_torch
 
     require_torch("training")
     from rich.console import Console
@@ -57,7 +56,7 @@ def discourse(
     from discourse_parser.training.sense_stage import fit_sense_stage
     from discourse_parser.training.sources import read_corpus
 
-    settings = read_recipe(recipe or RECIPES / "default.toml", Recipe)
+    settings = read_recipe(find_recipe(recipe, RECIPES), Recipe)
     if start_from:
         settings = replace(settings, network=replace(settings.network, start_from=start_from))
     corpus = read_corpus(data, gold=gold, dev=dev, silver=silver, encoding=encoding)
@@ -93,10 +92,12 @@ def sense_stage(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Fit a discourse model's semantic sense stage to a DRS model. Give its training data."""
-    from discourse_parser.shipped import model_folder
+    from discourse_parser.shipped import NAMES, model_folder
     from discourse_parser.training.sense_stage import fit_sense_stage
     from discourse_parser.training.sources import read_corpus
 
+    if model in NAMES and output is None:
+        raise typer.BadParameter("give -o for a copy of the installed model, or --model DIR")
     corpus = read_corpus(data, gold=gold, dev=dev, encoding=encoding)
     figures = fit_sense_stage(
         model_folder(model),
@@ -112,7 +113,9 @@ def sense_stage(
 def pipeline(
     output: Output,
     data: Data = None,
-    recipe: RecipeFile = None,
+    recipe: Annotated[
+        Path | None, typer.Option(help="A TOML file. By default, the shipped pipeline's recipe.")
+    ] = None,
     gold: Gold = None,
     dev: Dev = None,
     silver: Silver = None,

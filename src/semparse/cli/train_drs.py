@@ -20,8 +20,8 @@ def drs(
     data: Annotated[Path, typer.Option(help="The corpora, laid out as docs/training.md says.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
     recipe: Annotated[
-        Path | None, typer.Option(help="A TOML file. By default, the shipped model's recipe.")
-    ] = None,
+        str, typer.Option(metavar="NAME|FILE", help="default, teacher, or a TOML file.")
+    ] = "default",
     gold: Annotated[list[Path] | None, typer.Option(help=f"More gold. {_FILES}")] = None,
     silver: Annotated[list[Path] | None, typer.Option(help="Silver, in the same forms.")] = None,
     start_from: Annotated[
@@ -41,17 +41,17 @@ def drs(
     semparse train drs --data data -o model
     semparse train drs --data data --gold mine.sbn --start-from default -o model
     """
-    from semparse_neural import read_recipe, require_torch
+    from semparse_neural import find_recipe, read_recipe, require_torch
 
     require_torch("training")
     from rich.console import Console
 
     from drs_parser.parser import open_model
-    from drs_parser.training.recipe import DEFAULT_RECIPE, Recipe
+    from drs_parser.training.recipe import RECIPES, Recipe
     from drs_parser.training.run import train_parser
 
     train_parser(
-        read_recipe(recipe or DEFAULT_RECIPE, Recipe),
+        read_recipe(find_recipe(recipe, RECIPES), Recipe),
         data,
         output,
         scorer=dev_score,

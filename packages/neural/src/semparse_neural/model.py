@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from semparse_core import ModelError
+from semparse_core import ModelError, OutputError
 from semparse_core.files import StrPath
 
 FORMAT_VERSION = 1
@@ -66,3 +66,13 @@ class Model:
 
     def graph(self, stage: str) -> Path:
         return self.folder / f"{stage}.onnx"
+
+
+def claim(folder: Path, *, is_own: bool) -> None:
+    """Make the folder of a training run, unless that would overwrite a model of another run."""
+    if not is_own and any(folder.glob("*.safetensors")):
+        raise OutputError(f"{folder}: already holds a model; choose another folder")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"{folder}: cannot be made a folder: {error.strerror}") from None

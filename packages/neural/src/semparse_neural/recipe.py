@@ -26,6 +26,11 @@ class TrainingSettings:
     seed: int = 1
 
 
+def find_recipe(name: str, shipped: Path) -> Path:
+    """A name stands for a recipe in the `shipped` folder, and anything else is a path."""
+    return {path.stem: path for path in shipped.glob("*.toml")}.get(name, Path(name))
+
+
 def read_recipe(path: StrPath, shape: type[T]) -> T:
     """Read a TOML file into the dataclass `shape`; a table fills a nested dataclass."""
     try:

@@ -55,9 +55,8 @@ class Corpus:
 
 @contextmanager
 def writing_into(folder: Path) -> Iterator[Path]:
-    """Make a model's folder, and report a failure to write there in one line."""
+    """Report a failure to write in a model's folder in one line."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         yield folder
     except OSError as error:
         raise OutputError(f"{folder}: cannot be written: {error.strerror}") from None

@@ -23,7 +23,7 @@ from semparse_core import InputError
 from semparse_core.files import write_text
 from semparse_core.splitting import split
 from semparse_neural import Array
-from semparse_neural.model import CARD
+from semparse_neural.model import CARD, claim
 from semparse_neural.torch import export
 
 _CHECKPOINTS = "checkpoints"
@@ -50,6 +50,7 @@ def train_neural(
     inventory = Inventory.collect(item.document for item in (*corpus.gold, *corpus.silver))
     if not inventory.senses:
         raise InputError("the training data has no relation with a sense")
+    claim(output, is_own=(output / _CHECKPOINTS).exists())
     with writing_into(output):
         network, parser = fit_network(
             recipe.network,

@@ -17,10 +17,12 @@ from discourse_parser.pipeline import (
 )
 from discourse_parser.pipeline.parser import SEMANTIC_FILE, texts
 from discourse_parser.pipeline.stage import StageSettings
+from discourse_parser.shipped import is_pipeline
 from discourse_parser.training.corpus import Corpus, Figures, Item, Scorer, writing_into
 from discourse_parser.treebank import Parsed
 from semparse_core import InputError
 from semparse_core.features import FeatureSet, PairFeatures
+from semparse_neural.model import claim
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +83,7 @@ def train_pipeline(
     features: PairFeatures | None = None,
 ) -> list[Figures]:
     """Train the pipeline and, with `features`, its twin. Returns the dev figures of each."""
+    claim(output, is_own=is_pipeline(output))
     figures, arguments = [], None
     for source in (None, features) if features else (None,):
         gold = read_texts([*corpus.gold, *corpus.silver], source, recipe.feature_set)

@@ -1,5 +1,6 @@
 """Fitting a neural model's sense stage to a DRS model's features."""
 
+import filecmp
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from discourse_parser.training.corpus import Corpus, Figures, Scorer, writing_in
 from discourse_parser.training.held_out import HeldOut
 from semparse_core import Document, InputError
 from semparse_core.features import FeatureSet, PairFeatures
+from semparse_neural.model import WEIGHTS, claim
 
 STRENGTHS = (10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0)
 
@@ -63,6 +65,9 @@ def fit_sense_stage(
 ) -> Figures:
     """Write the stage into a model's folder, or a copy at `output`, and return its dev figures."""
     parser, held_out = DiscourseParser.load(model), HeldOut.load(model)
+    if output:
+        weights = output / WEIGHTS
+        claim(output, is_own=weights.exists() and filecmp.cmp(weights, model / WEIGHTS))
     gold, dev = (
         [*features.prepare(i.document for i in part)] for part in (corpus.gold, corpus.dev)
     )

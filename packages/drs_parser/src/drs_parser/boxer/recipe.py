@@ -5,13 +5,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from semparse_core import InputError
-from semparse_neural import read_recipe
+from semparse_neural import find_recipe, read_recipe
 
 FEATURES = ("pos", "sem", "dep", "ccg", "lemma")
-_RECIPES = {
-    name: Path(__file__).parent.parent / "recipes" / f"neural-boxer{suffix}.toml"
-    for name, suffix in (("default", ""), ("paper", "-paper"), ("shipped", "-shipped"))
-}
+_RECIPES = Path(__file__).parent / "recipes"
 _LEAST = {
     **dict.fromkeys(("beam_size", "epochs", "batch_size", "tagger_epochs"), 1),
     **dict.fromkeys(("merges", "gold_only_epochs"), 0),
@@ -70,7 +67,7 @@ class Recipe:
 
 def load_recipe(name: str) -> Recipe:
     """`default`, `paper`, `shipped`, or the path of a TOML file."""
-    path = _RECIPES.get(name, name)
+    path = find_recipe(name, _RECIPES)
     try:
         return read_recipe(path, Recipe)
     except InputError as error:

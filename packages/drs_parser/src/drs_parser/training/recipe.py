@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semparse_neural import TrainingSettings
 
-DEFAULT_RECIPE = Path(__file__).parent.parent / "recipes" / "default.toml"
+RECIPES = Path(__file__).parent.parent / "recipes"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,6 +32,7 @@ from semparse_core import InputError
 from semparse_core.files import write_text
 from semparse_core.splitting import split
 from semparse_neural import Array, Backend, Model, Subwords, by_length, hash_files
+from semparse_neural.model import claim
 from semparse_neural.torch import (
     TorchBackend,
     export,
@@ -70,6 +71,7 @@ def train_parser(
     console = console or Console(quiet=True)
     target = torch_device(device)
     report = partial(console.print, markup=False, highlight=False, soft_wrap=True)
+    claim(output, is_own=(output / CHECKPOINT).exists())
     data = read_data(data_folder, recipe, gold=gold, silver=silver, report=report)
     gold_layouts, silver_layouts, origins = _lay_out(data)
     torch.manual_seed(recipe.training.seed)

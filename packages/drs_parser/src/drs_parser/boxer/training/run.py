@@ -33,7 +33,7 @@ from drs_parser.repair import Senses
 from drs_parser.training.dev import Scorer
 from semparse_core import Document, InputError, ModelError, OutputError, Sentence
 from semparse_neural import Array, Model, TrainingSettings, hash_files
-from semparse_neural.model import CARD, WEIGHTS
+from semparse_neural.model import CARD, WEIGHTS, claim
 from semparse_neural.torch import export, torch_device, train
 
 _RARE = 3
@@ -67,7 +67,7 @@ def train_boxer(
     target = torch_device(device)
     if silver and recipe.gold_only_epochs >= recipe.epochs:
         raise InputError(f"with silver, epochs must be above {recipe.gold_only_epochs}")
-    _claim(output)
+    claim(output, is_own=(output / CHECKPOINT).exists())
     corpora = Corpora(data_folder, report)
     gold = corpora.gold(recipe.gold_texts, recipe.seed, aligned=recipe.cursor)
     extra = corpora.pairs(silver, recipe.silver_texts, recipe.seed, aligned=recipe.cursor)
@@ -115,16 +115,6 @@ def train_boxer(
     write_lists(output, engine.vocabulary.lists)
     write_lists(output, senses.by_lemma, SENSES)
     return export(engine.network, None, output, kind=KIND, card=card, examples={})
-
-
-def _claim(output: Path) -> None:
-    """Make the folder, and keep from overwriting a model that this run did not make."""
-    if (output / CARD).exists() and not (output / CHECKPOINT).exists():
-        raise OutputError(f"{output}: already holds a model; choose another folder")
-    try:
-        output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"{output}: cannot be made a folder: {error.strerror}") from None
 
 
 def _copy_tagger(source: Path, target: Path) -> None:
