@@ -23,6 +23,8 @@ SEMPARSE = str(Path(sys.executable).with_name("semparse"))
 SENTENCE = "Tom stayed home because it rained."
 SENTENCES = 5000
 CLIENTS, SECONDS = 50, 60
+ROUNDS = 20
+"""The load test also ends when each sentence has been sent this often."""
 LIBRARY = {
     "DrsParser": "from drs_parser import DrsParser; parse = DrsParser.load().parse_many",
     "DiscourseParser": "import discourse_parser as d; parse = d.DiscourseParser.load().parse_many",
@@ -132,7 +134,7 @@ async def load_test(address: str, texts: list[str]) -> list[float]:
 
     async def client(number: int, session: httpx.AsyncClient) -> None:
         turn = number
-        while time.monotonic() < deadline:
+        while time.monotonic() < deadline and turn < ROUNDS * len(texts):
             request = {"id": str(turn), "text": texts[turn % len(texts)]}
             started = time.perf_counter()
             answer = await session.post(("/drs", "/discourse")[number % 2], json=request)
@@ -156,7 +158,7 @@ def server() -> None:
         finally:
             process.terminate()
     median, slow = (1000 * times[int(share * len(times))] for share in (0.5, 0.99))
-    print(f"{CLIENTS} clients, {SECONDS} s: {len(times)} right answers")
+    print(f"{CLIENTS} clients, at most {SECONDS} s: {len(times)} right answers")
     print(f"latency: median {median:.0f} ms, 99th percentile {slow:.0f} ms")
 
 

@@ -4,14 +4,17 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from semparse.cli import app
-from semparse.corpora import catalogue
+
+ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture
@@ -56,18 +59,35 @@ def wait_until():
     return wait
 
 
-@pytest.fixture
-def mirror(tmp_path_factory, shared):
-    """A loopback stand-in for GitHub that serves PMB 3.0.0: its address, and the files."""
+@pytest.fixture(scope="session")
+def serve():
+    """Serves a folder's files on loopback, and gives the address."""
 
     class Handler(SimpleHTTPRequestHandler):
         def log_message(self, *_):
             pass
 
-    root, corpus = tmp_path_factory.mktemp("mirror"), catalogue()["pmb-3.0.0"]
-    files = root / corpus.repository / corpus.commit / "data" / corpus.name
-    shutil.copytree(shared / "data" / corpus.name, files, copy_function=shutil.copyfile)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=root)) as server:
+    def address(folder):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
+        servers.enter_context(server)
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", files
-        server.shutdown()
+        servers.callback(server.shutdown)
+        return f"http://127.0.0.1:{server.server_port}"
+
+    with ExitStack() as servers:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def clone(tmp_path_factory):
+    """A repository with the files that git tracks or would track here."""
+    folder = tmp_path_factory.mktemp("clone")
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = "git -c core.compression=0 -c user.name=test -c user.email=test@example.org"
+    for command in ("init -q", "add .", "commit -qm copy"):
+        subprocess.run(f"{git} {command}".split(), cwd=folder, check=True)
+    return folder

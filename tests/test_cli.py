@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -130,10 +131,9 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "torch", "nltk", "scipy", "onnxruntime"} & set(loaded)
 
 
-def test_shell_completion(run, monkeypatch):
-    from typer.testing import CliRunner
-
-    from semparse.cli import app
-
-    asked = {"_SEMPARSE_COMPLETE": "complete_bash", "COMP_WORDS": "semparse dis", "COMP_CWORD": "1"}
-    assert CliRunner().invoke(app, env=asked, prog_name="semparse").stdout.split() == ["discourse"]
+def test_shell_completion_installs_and_completes(tmp_path):
+    script = """semparse --install-completion >&2; source ~/.bashrc
+    COMP_WORDS=(semparse dis) COMP_CWORD=1; _semparse_completion semparse; echo "$COMPREPLY" """
+    environment = {"HOME": str(tmp_path), "PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
+    completed = subprocess.check_output(["bash", "-ec", script], env=environment, text=True)
+    assert completed == "discourse\n"

@@ -1,10 +1,20 @@
 import gzip
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from semparse.corpora import catalogue
+
+
+@pytest.fixture
+def mirror(serve, shared, tmp_path_factory):
+    """A stand-in for GitHub that serves PMB 3.0.0: its address, and the files."""
+    root, corpus = tmp_path_factory.mktemp("mirror"), catalogue()["pmb-3.0.0"]
+    files = root / corpus.repository / corpus.commit / "data" / corpus.name
+    shutil.copytree(shared / "data" / corpus.name, files, copy_function=shutil.copyfile)
+    return serve(root), files
 
 
 def test_the_list_gives_licence_and_citation(run):

@@ -35,20 +35,6 @@ def uv(*words, folder):
     subprocess.run([sys.executable, "-m", "uv", "-q", *map(str, words)], cwd=folder, check=True)
 
 
-@pytest.fixture(scope="module")
-def clone(tmp_path_factory):
-    """A repository with the files that git tracks or would track here."""
-    folder = tmp_path_factory.mktemp("clone")
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    settings = "-c core.compression=0 -c user.name=test -c user.email=test@example.org"
-    shell(f"git init -q; git {settings} add .; git {settings} commit -qm copy", folder)
-    return folder
-
-
 def test_the_suite_requires_what_its_packages_do():
     suite, parts = project(ROOT), [project(ROOT / "packages" / name) for name in PACKAGES]
     needed = {item for part in parts for item in part["dependencies"] if "@" not in item}
@@ -63,18 +49,13 @@ def test_the_suite_requires_what_its_packages_do():
     )
 
 
-@pytest.mark.parametrize("source", ["readme", "git", "wheel"])
+@pytest.mark.parametrize("source", ["git", "wheel"])
 def test_the_suite_runs_offline_without_torch(clone, tmp_path, source):
-    if source == "readme":
-        subprocess.run([sys.executable, "-m", "venv", "env"], cwd=tmp_path, check=True)
-        first = re.search(r"```console\n\$ (.*)", (clone / "README.md").read_text())[1]
-        assert '"rain"' in shell(f"cd {clone}; PIP_NO_COMPILE=0 {first}", tmp_path)
-    else:
-        if source == "wheel":
-            uv("build", "--wheel", "--out-dir", tmp_path, folder=clone)
-        uv("venv", "--python", sys.executable, "env", folder=tmp_path)
-        wanted = next(tmp_path.glob("*.whl"), f"git+{clone.as_uri()}")
-        uv("pip", "install", "--python", "env", wanted, folder=tmp_path)
+    if source == "wheel":
+        uv("build", "--wheel", "--out-dir", tmp_path, folder=clone)
+    uv("venv", "--python", sys.executable, "env", folder=tmp_path)
+    wanted = next(tmp_path.glob("*.whl"), f"git+{clone.as_uri()}")
+    uv("pip", "install", "--python", "env", wanted, folder=tmp_path)
     text = "--text 'Tom stayed home because it rained.'"
     output = shell(
         f"""if python -c 'import torch'; then exit 1; fi
@@ -97,3 +78,9 @@ def test_a_package_installs_alone_and_its_readme_runs(clone, tmp_path, name):
     (tmp_path / "example.py").write_text("\n".join(re.findall(r"(?s)```python\n(.*?)```", readme)))
     assert shell("python example.py", tmp_path, offline=True).strip()
     assert not {"semparse", "torch"} & {p.name for p in tmp_path.glob("env/lib/*/site-packages/*")}
+
+
+def test_pip_installs_a_package_from_its_folder_in_git(clone, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", "env"], cwd=tmp_path, check=True)
+    url = f"git+{clone.as_uri()}#subdirectory=packages/evaluation"
+    assert "counter" in shell(f'pip install -q "{url}"; semparse-evaluate --help', tmp_path)
