@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from semparse.analysis import analyze, analyze_many
     from semparse.views.html.page import show
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = ["analyze", "analyze_many", "show"]
 

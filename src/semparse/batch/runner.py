@@ -9,7 +9,7 @@ from itertools import chain, islice
 from semparse.batch import pools
 from semparse.batch.chunks import Chunk, chunks, digest, size_of
 from semparse.batch.sinks import Target, open_sink
-from semparse.batch.worker import Written, process
+from semparse.batch.worker import Written, identity, process
 from semparse.inputs import Inputs
 from semparse.jobs import Job
 from semparse_core import InputError, OutputError
@@ -29,9 +29,8 @@ def run(
 ) -> int:
     """Write each document's result, `report` those that fail, and return how many did."""
     files = inputs.files()
-    fingerprint = job.fingerprint()
     read = {path.resolve() for path, _ in files}
-    signature = f"{job.describe()} {fingerprint}"
+    signature = f"{job.describe()} {job.fingerprint()}"
     failed = done = 0
     with (
         open_sink(job.frame, target, read, signature=signature, resume=resume) as sink,
@@ -43,7 +42,7 @@ def run(
                 raise OutputError(f"{target}: was begun with other inputs, so cannot resume")
             done += sum(map(size_of, chunk))
             failed += _report_all(finished.failures, report)
-        results, is_long = _start(stack, job, fingerprint, work, workers, scheduler)
+        results, is_long = _start(stack, job, work, workers, scheduler)
         shown = is_long and sys.stderr.isatty() and bool(target.path or not sys.stdout.isatty())
         total = sum(path.stat().st_size for path in read if path.is_file())
         advance = stack.enter_context(_progress(total, done, shown=shown))
@@ -65,7 +64,6 @@ def _report_all(errors: list[str], report: Callable[[str], None]) -> int:
 def _start(
     stack: ExitStack,
     job: Job,
-    fingerprint: str,
     work: Iterable[Chunk],
     workers: int | None,
     scheduler: str | None,
@@ -81,7 +79,7 @@ def _start(
         # One process feeds a GPU. On the CPU, cores that no chunk needs go to the network.
         processes = 1 if job.device != "cpu" and not workers else max(min(cores, len(opening)), 1)
         threads = cores // processes
-    task = partial(process, job, fingerprint, threads)
+    task = partial(process, job, identity(job), threads)
     if not scheduler and processes == 1:
         return ((chunk, task(chunk)) for chunk in work), len(opening) > 1
     if not scheduler:

@@ -15,7 +15,7 @@ from semparse.views.framing import Frame
 from semparse_core import OutputError
 from semparse_core.files import write_text
 
-JOURNAL_VERSION = 1
+JOURNAL_VERSION = 2
 
 
 class Target(NamedTuple):
@@ -111,8 +111,9 @@ class FileSink(Sink):
         if not resume:
             raise OutputError(f"{self._target}: a run is unfinished; add --resume, or {remedy}")
         try:
-            found, finished = json.loads(lines[0]), [Finished(*json.loads(x)) for x in lines[1:]]
-        except (ValueError, TypeError):
+            found = _migrated(json.loads(lines[0]))
+            finished = [Finished(*json.loads(line)) for line in lines[1:]]
+        except (ValueError, TypeError, KeyError, AttributeError):
             raise OutputError(f"{self._target}: its journal is damaged; {remedy}") from None
         if found != header:
             raise OutputError(f"{self._target}: was begun with other options or models; {remedy}")
@@ -146,6 +147,13 @@ class FileSink(Sink):
     def _note(self, entry: Any) -> None:
         self._journal.write(json.dumps(entry).encode() + b"\n")
         self._journal.flush()
+
+
+def _migrated(header: dict[str, Any]) -> dict[str, Any]:
+    """A journal's first line. Version 1 also named the release, which no longer has to match."""
+    if header["format_version"] == 1:
+        return {"format_version": 2, "run": header["run"].replace(" 0.1.0 ", " ")}
+    return header
 
 
 @contextmanager

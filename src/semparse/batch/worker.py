@@ -4,6 +4,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
+from semparse import __version__
 from semparse.batch.chunks import Chunk, Part
 from semparse.jobs import Analyser, Job
 from semparse_core import InputError, ModelError, SemparseError
@@ -18,20 +19,25 @@ class Written(NamedTuple):
     text: str
 
 
+def identity(job: Job) -> str:
+    """What a worker must have in common with the process that gives it work."""
+    return f"{__version__} {job.fingerprint()}"
+
+
 @lru_cache(maxsize=2)
-def _analyser(job: Job, fingerprint: str, threads: int) -> Analyser:
-    if job.fingerprint() != fingerprint:
+def _analyser(job: Job, expected: str, threads: int) -> Analyser:
+    if identity(job) != expected:
         raise ModelError("a worker has another model or another version of semparse")
     return job.load(threads)
 
 
-def process(job: Job, fingerprint: str, threads: int, chunk: Chunk) -> list[Written | InputError]:
+def process(job: Job, expected: str, threads: int, chunk: Chunk) -> list[Written | InputError]:
     """A result or an error for each item, in order. Each process loads the models once."""
     parts = [part for part in chunk if isinstance(part, Part)]
     if not parts:
         return [error for error in chunk if isinstance(error, InputError)]
     with _loading:
-        analyse = _analyser(job, fingerprint, threads)
+        analyse = _analyser(job, expected, threads)
     results = iter(attempt(job, analyse, parts))
     return [next(results) if isinstance(item, Part) else item for item in chunk]
 

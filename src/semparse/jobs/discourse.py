@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from semparse import __version__
 from semparse.jobs import Analyser, Job
 from semparse.jobs.drs import drs_fingerprint
 from semparse.views import relation_formats, tables
@@ -34,8 +33,8 @@ class DiscourseJob(Job):
         files = sorted(path for path in folder.glob("*.*") if path.stat().st_size < 1 << 22)
         if not files:
             raise ModelError(f"{folder}: not a model folder; `semparse train discourse` makes one")
-        drs = drs_fingerprint(self.drs_model) if self.with_features else __version__
-        return f"{drs} {hash_files(files)}"
+        own = hash_files(files)
+        return f"{drs_fingerprint(self.drs_model)} {own}" if self.with_features else own
 
     def parser(self, threads: int | None = None) -> "DiscourseParser | Pipeline":
         from discourse_parser import DiscourseParser

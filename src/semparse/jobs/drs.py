@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
-from semparse import __version__
 from semparse.jobs import Analyser, Job
 from semparse.views import drs_formats, tables
 from semparse_core import Document, ModelError, Release
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 def drs_fingerprint(model: str | None) -> str:
     from drs_parser.shipped import open_any
 
-    return f"{__version__} {open_any(model).fingerprint}"
+    return open_any(model).fingerprint
 
 
 @dataclass(frozen=True, kw_only=True)

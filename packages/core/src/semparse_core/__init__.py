@@ -4,7 +4,7 @@ from semparse_core.document import Document, Relation, RelationType, Sentence, T
 from semparse_core.drs import Clause, Drs, Release, Span
 from semparse_core.errors import InputError, ModelError, OutputError, SemparseError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Clause",

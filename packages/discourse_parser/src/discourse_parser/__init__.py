@@ -2,6 +2,6 @@
 
 from discourse_parser.parser import DiscourseParser
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = ["DiscourseParser"]

@@ -4,6 +4,6 @@ from drs_parser.logic import to_fol, to_nltk
 from drs_parser.parser import DrsParser
 from drs_parser.shipped import load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = ["DrsParser", "load", "to_fol", "to_nltk"]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 
 class Counts(NamedTuple):
@@ -99,7 +99,7 @@ def make_signature(metric: str, **settings: object) -> str:
     """All that a reader needs to repeat a score.
 
     >>> make_signature("smatch", compat=True)
-    'smatch|compat:yes|version:0.1.0'
+    'smatch|compat:yes|version:0.2.0'
     """
     parts = [metric]
     for name, value in {**settings, "version": VERSION}.items():

@@ -4,6 +4,6 @@ from semfeatures.features import SemanticFeatures
 from semfeatures.roles import ROLES, Event, Participant, events
 from semfeatures.transformer import FeatureTransformer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = ["ROLES", "Event", "FeatureTransformer", "Participant", "SemanticFeatures", "events"]
