@@ -137,3 +137,17 @@ def test_shell_completion_installs_and_completes(tmp_path):
     environment = {"HOME": str(tmp_path), "PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
     completed = subprocess.check_output(["bash", "-ec", script], env=environment, text=True)
     assert completed == "discourse\n"
+
+
+@pytest.mark.parametrize("above", ["", "\n\n", "sep=;\n", "Answers, 2026;\n;\n"])
+def test_titles_above_a_table_are_passed_over_and_counted(run, above):
+    Path("in.csv").write_text(f"{above}id;text\na;It rains.\nb;It snows;and hails.\n")
+    result = run("drs", "in.csv", "-j", 1, status=1)
+    assert [document["text"] for document in documents(result)] == ["It rains."]
+    assert f"in.csv:{above.count(chr(10)) + 3}: expected 2 cells" in result.stderr
+
+
+@pytest.mark.parametrize("content", ["It rains.\ntext\nIt snows.\n", "a,It rains.\nb,text\n"])
+def test_rows_are_not_taken_for_titles(run, content):
+    Path("in.csv").write_text(content)
+    assert 'no column is named "text"' in run("drs", "in.csv", status=1).stderr

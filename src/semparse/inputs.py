@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -21,6 +22,7 @@ InputFormat = Literal["text", "conllu", "jsonl", "csv"]
 LONGEST_DOCUMENT = 20_000_000
 """In characters: about six times War and Peace."""
 STANDARD_INPUT = Path("-")
+_MOST_TITLE_LINES = 20
 _BY_SUFFIX: dict[str, InputFormat] = {
     ".conllu": "conllu",
     ".jsonl": "jsonl",
@@ -138,25 +140,38 @@ class Inputs:
                     f'{known}expected an object with a string "{self.text_field}"', place, number
                 )
 
+    def _csv_header(self, lines: Iterator[str], place: str) -> tuple[int, str, list[str]] | None:
+        """The header's line number, delimiter and columns. Titles of one cell may stand above."""
+        above: list[str] = []
+        filled = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
+        for number, line in islice(filled, _MOST_TITLE_LINES + 1):
+            # Spreadsheets part cells by comma, semicolon or tab; the right one gives the column.
+            for delimiter in sorted(",;\t", key=line.count, reverse=True):
+                *titles, columns = (
+                    [cell.strip().casefold() for cell in next(csv.reader([x], delimiter=delimiter))]
+                    for x in (*above, line)
+                )
+                # A title has fewer cells than the table; other lines may be rows, not to be lost.
+                most = min(len(columns) - 1, 1)
+                if self.text_field.casefold() in columns and all(
+                    sum(map(bool, title)) <= most for title in titles
+                ):
+                    return number, delimiter, columns
+            above.append(line)
+        if not above:
+            return None
+        cause = f'no column is named "{self.text_field}"; name the right one with --text-field'
+        is_decoded = _is_decoded("".join(above))
+        raise InputError(cause if is_decoded else _undecodable(self.encoding), place, 1)
+
     def _csv(self, lines: Iterator[str], place: str, name: str) -> Iterator[Source | InputError]:
-        header = next((line for line in lines if line.strip()), None)
-        if header is None:
-            return
-        # Spreadsheets part cells by comma, semicolon or tab; the right one gives the text column.
-        for delimiter in sorted(",;\t", key=header.count, reverse=True):
-            columns = [
-                cell.strip().casefold() for cell in next(csv.reader([header], delimiter=delimiter))
-            ]
-            if self.text_field.casefold() in columns:
-                break
-        else:
-            cause = f'no column is named "{self.text_field}"; name the right one with --text-field'
-            raise InputError(
-                cause if _is_decoded(header) else _undecodable(self.encoding), place, 1
-            )
         csv.field_size_limit(LONGEST_DOCUMENT)
-        rows, number = csv.reader(lines, delimiter=delimiter, strict=True), 2
+        number = 1
         try:
+            if not (header := self._csv_header(lines, place)):
+                return
+            header_line, delimiter, columns = header
+            rows, number = csv.reader(lines, delimiter=delimiter, strict=True), header_line + 1
             for count, row in enumerate(rows, start=1):
                 cells = dict(zip(columns, row, strict=False))
                 filled = [bool(cell.strip()) for cell in row]
@@ -170,7 +185,7 @@ class Inputs:
                 elif any(filled):
                     identifier = cells.get(self.id_field.casefold()) or f"{name}-{count}"
                     yield Source(identifier, cells[self.text_field.casefold()], f"{place}:{number}")
-                number = rows.line_num + 2
+                number = header_line + rows.line_num + 1
         except csv.Error as error:
             raise InputError(f"not valid CSV: {error}", place, number) from None
 

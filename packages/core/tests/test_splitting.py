@@ -29,6 +29,7 @@ def words(text, **options):
         CLEAN.replace("ffi", "ﬃ").replace("fi", "ﬁ"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("information", "infor-\nmation"),
+        "\x1b[1;32m" + CLEAN.replace("manager", "\x1b[31m\x1b[Kmanager\x1b[m") + "\n\n\x1b[0m",
         CLEAN.replace("information", "infor\u00admation"),
     ],
 )

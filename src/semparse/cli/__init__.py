@@ -1,5 +1,6 @@
 """The `semparse` command. Its modules import nothing heavy until a command runs."""
 
+import gc
 import os
 from typing import Annotated
 
@@ -42,6 +43,12 @@ def _semparse(
     semparse drs --text "Tom doesn't like cats."
     semparse discourse --text "Tom stayed home because it rained."
     """
+
+
+@train.callback()
+def _train() -> None:
+    # Corpora make millions of small objects and no cycles, so collecting only costs time.
+    gc.set_threshold(100_000)
 
 
 app.command()(drs.drs)

@@ -1,6 +1,5 @@
 """`semparse train neural-boxer`"""
 
-import gc
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Annotated
@@ -66,8 +65,6 @@ def neural_boxer(
 
     from drs_parser.boxer.training.run import train_boxer
 
-    # Silver data makes millions of small objects and no cycles, so collecting only costs time.
-    gc.set_threshold(100_000)
     train_boxer(
         settings,
         data,

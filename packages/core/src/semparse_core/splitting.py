@@ -8,12 +8,12 @@ import regex
 
 from semparse_core.document import Document, Sentence, Token
 from semparse_core.spelling import plain
-from semparse_core.words import TITLES, split_words
+from semparse_core.words import SKIP_COLOUR, TITLES, split_words
 
 Split = Literal["sentences", "lines", "none"]
 
 _LINE = regex.compile(r"[^\r\n]*+(?:\r\n?|\n|$)")
-_VISIBLE = regex.compile(r"[^\s\p{Cc}\p{Cf}]")
+_VISIBLE = regex.compile(SKIP_COLOUR + r"|[^\s\p{Cc}\p{Cf}]")
 _GIVEN = regex.compile(r"\S+")
 _BULLET = regex.compile(r"\s*(?:[-*•◦▪‣–]|#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _FINISHED = regex.compile(r"""[.!?…]["'”’)\]]*$""")

@@ -27,6 +27,9 @@ def _either(words: str | frozenset[str]) -> str:
     return "(?:" + "|".join(map(regex.escape, choices)) + ")"
 
 
+SKIP_COLOUR = r"\x1b\[[0-9;:]*+[mK](*SKIP)(*FAIL)"
+"""A branch that steps over a terminal's colour code, which is no word."""
+
 _LETTER = r"[\p{L}\p{M}\p{N}\u00ad]"
 _END = rf"(?!{_LETTER})"
 _APOSTROPHE = "['’]"
@@ -34,6 +37,7 @@ _CLITIC = rf"(?i:{_APOSTROPHE}(?:s|m|d|re|ve|ll)|n{_APOSTROPHE}t){_END}"
 _WORD = regex.compile(
     rf"""
     (?!(?i:cannot|gonna|wanna|gotta))[A-Za-z]++(?=[ ,;?!)]|$)        # most words, at once
+    | {SKIP_COLOUR}
     | (?:https?://|ftp://|www\.)[^\s<>"“”]*[^\s<>"“”'’.,;:!?)\]]
     | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
     | {_either(_ABBREVIATIONS)}\.(?![.\p{{Ll}}])
