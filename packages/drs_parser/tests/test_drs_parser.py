@@ -143,7 +143,7 @@ class Noisy:
 
     def run(self, stage, /, **inputs):
         outputs = self.backend.run(stage, **inputs)
-        for name in {"links", "parents", "fixed"} & outputs.keys():
+        for name in sorted({"links", "parents", "fixed"} & outputs.keys()):
             outputs[name] = outputs[name] + self.random.normal(0, 8, outputs[name].shape)
         return outputs
 

@@ -5,7 +5,7 @@ referents' boxes, in one fixed order of all boxes, so subordination can never fo
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -51,6 +51,15 @@ class Edge:
     confidence: float | None = None
 
 
+Turn = Callable[["Graph", int], int]
+"""Orders a box among its siblings. A box may use the referents of those before it."""
+
+
+def _conjunctions_first(graph: "Graph", box: int) -> int:
+    """A CONJUNCTION adds to its parent, so its siblings may use its referents."""
+    return graph.boxes[box].kind != "CONJUNCTION"
+
+
 @dataclass(slots=True)
 class Graph:
     boxes: list[Box] = field(default_factory=list)
@@ -71,7 +80,7 @@ class Graph:
             return self.referents[box.owner].box
         return box.parent
 
-    def trees(self) -> dict[int, list[int]]:
+    def trees(self, turn: Turn = _conjunctions_first) -> dict[int, list[int]]:
         """For each outermost box, the boxes of its tree, each before those that hang from it."""
         inner = defaultdict(list)
         for index in range(len(self.boxes)):
@@ -81,8 +90,7 @@ class Graph:
             trees[root], stack = [], [root]
             while stack:
                 trees[root].append(box := stack.pop())
-                # A CONJUNCTION adds to its parent, so its siblings may use its referents.
-                stack += sorted(inner[box], key=lambda b: (self.boxes[b].kind == "CONJUNCTION", -b))
+                stack += sorted(inner[box], key=lambda b: (turn(self, b), b), reverse=True)
         return trees
 
 
@@ -136,9 +144,9 @@ def from_drs(drs: Drs) -> Graph:
     return graph
 
 
-def to_drs(graph: Graph, release: Release = "5.1.0") -> Drs:
+def to_drs(graph: Graph, release: Release = "5.1.0", *, turn: Turn = _conjunctions_first) -> Drs:
     """Write well-formed clauses in the notation of PMB 3.0.0 and later."""
-    graph, order, users = _arrange(graph)
+    graph, order, users = _arrange(graph, turn)
     rank = {box: place for place, box in enumerate(order)}
     variables = list(_variables(graph))
     homes = [referent.box for referent in graph.referents]
@@ -189,12 +197,12 @@ def _variables(graph: Graph) -> Iterator[str]:
         yield f"{letter}{next(numbers[letter])}"
 
 
-def _arrange(graph: Graph) -> tuple[Graph, list[int], dict[int, int]]:
+def _arrange(graph: Graph, turn: Turn) -> tuple[Graph, list[int], dict[int, int]]:
     """Order the boxes, presuppositions first, and find a box that uses each presupposition.
 
     One that nothing later uses would be a second main box, so it is merged into the main box.
     """
-    trees, main = graph.trees(), graph.main
+    trees, main = graph.trees(turn), graph.main
     if len(trees) == 1:
         return graph, trees[main], {}
     roots = {box: root for root, tree in trees.items() for box in tree}
@@ -229,7 +237,7 @@ def _arrange(graph: Graph) -> tuple[Graph, list[int], dict[int, int]]:
         if graph.boxes[root].kind == PRESUPPOSITION and root not in users
     }
     if unused:
-        return _arrange(merge_boxes(graph, unused))
+        return _arrange(merge_boxes(graph, unused), turn)
     return graph, [box for root in rank for box in trees[root]], users
 
 

@@ -86,7 +86,7 @@ def to_2_2_0(graph: Graph) -> Drs:
     fresh = (f"b{number}" for number in count(len(graph.boxes) + 1))
     clauses, discourse = [], []
     paired: dict[tuple[str, str], list[Clause]] = defaultdict(list)
-    for clause in graphs.to_drs(graph).clauses:
+    for clause in graphs.to_drs(graph, turn=_turn).clauses:
         box, name, *arguments = clause.fields
         if name in _RESTORED or name == "TSU":
             fields = (
@@ -103,6 +103,19 @@ def to_2_2_0(graph: Graph) -> Drs:
             discourse.append(clause)
     clauses += _binary_operators(paired, fresh)
     return Drs(tuple(_with_containers(clauses, discourse, fresh)), "2.2.0")
+
+
+def _turn(graph: Graph, index: int) -> int:
+    """What stays inside a box comes first, then the segments after it, then its consequence.
+
+    In this notation the last two lie outside the box, so what is inside must not use them.
+    """
+    box = graph.boxes[index]
+    if box.kind == "CONSEQUENCE" and box.parent is not None:
+        earlier = ((other.kind, other.parent) for other in graph.boxes[:index])
+        is_first = (box.kind, box.parent) not in earlier
+        return 2 if is_first and graph.boxes[box.parent].kind == "CONDITION" else 0
+    return box.kind not in (*_RESTORED, "CONDITION", "ALTERNATION")
 
 
 def _binary_operators(
