@@ -145,3 +145,9 @@ def test_a_damaged_file_gives_a_result_or_a_located_error(run, analysis, format,
         assert "error: text" in result.stderr
     elif target == "json":
         jsonl.loads(result.stdout)  # It checks every offset.
+
+
+def test_a_file_of_the_old_scheme_is_refused_in_one_line(run):
+    run("drs", "--text", TEXT, "--release", "2.2.0", "-o", "old.json")
+    refusal = run("convert", "old.json", "--format", "sbn", status=1).stderr
+    assert refusal == "error: old.json: SBN cannot hold the scheme of PMB 2.2.0\n"

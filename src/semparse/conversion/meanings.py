@@ -121,6 +121,13 @@ def _clauses(
         yield Item(entry.document_id or _numbered(file, index), drs.clauses[0].line, meaning)
 
 
+def check_scheme(file: File, items: Sequence[Item], format: str) -> None:
+    """Refuse a file in one line, where each of its DRSs would be refused alike."""
+    releases = {i.content.drs.release if isinstance(i.content, Meaning) else None for i in items}
+    if format in _GRAPHS and releases == {"2.2.0"}:
+        raise InputError("SBN cannot hold the scheme of PMB 2.2.0", file.path)
+
+
 def losses(items: Sequence[Item], format: str) -> list[str]:
     """What these DRSs have and the format cannot hold."""
     meanings = [

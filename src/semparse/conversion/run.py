@@ -82,6 +82,7 @@ class Conversion:
 
     def _meanings(self, file: File) -> Iterator[Written | InputError]:
         items = meanings.read(file, self.texts, self.encoding, self.warn) if file.format else []
+        meanings.check_scheme(file, items, self.format)
         self._say_lost(meanings.losses(items, self.format))
         if self.format == "html":
             yield from self._drawn(file, items)

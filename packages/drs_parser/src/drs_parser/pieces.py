@@ -88,8 +88,9 @@ def _open_pronouns(tokens: Sequence[Token], graph: Graph) -> Iterator[tuple[int,
         (Span(token.start, token.end),): _PRONOUNS.get(token.text.lower()) for token in tokens
     }
     resolved = {edge.source for edge in graph.edges if edge.label in ("ANA", "Name")}
+    taken = resolved | {box.owner for box in graph.boxes}  # A proposition keeps its owner.
     for index, referent in enumerate(graph.referents):
-        if pronouns.get(referent.spans) == referent.concept and index not in resolved:
+        if pronouns.get(referent.spans) == referent.concept and index not in taken:
             yield index, referent.concept
 
 
