@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from drs_parser import DrsParser
+from drs_parser.parser import open_model
 from semfeatures import SemanticFeatures
 from semparse_core import Document
 from semparse_core.files import write_text
@@ -38,7 +39,7 @@ def semparse(*arguments: object) -> None:
 
 @dataclass(frozen=True)
 class StoredDrss:
-    """A DRS parser that parses each document once, and then reads it from a folder."""
+    """The shipped DRS parser, which parses each document once and then reads it from a folder."""
 
     parser: DrsParser
     folder: Path
@@ -48,7 +49,7 @@ class StoredDrss:
         return self.parser.fingerprint
 
     def parse_many(self, documents: Iterable[Document]) -> Iterator[Document]:
-        folder = self.folder / self.fingerprint
+        folder = self.folder / open_model().fingerprint
         folder.mkdir(parents=True, exist_ok=True)
         for document in documents:
             path = folder / f"{document.id}.json"

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from drs_parser import DrsParser
+from semfeatures import SemanticFeatures
+
 TEXTS = ("It rains.", "It snows.", "We left because it hailed.")
 JOURNALS_OF_0_1_0 = {
     "drs": "DrsJob format=json split=sentences tokenised=False device=cpu release=None "
@@ -26,3 +29,7 @@ def test_a_run_of_0_1_0_resumes(run, command, signature):
     run(*command.split(), "in.jsonl", "-j", 1, "-o", "out.json", "--resume")
     *kept, last = Path("out.json").read_text().splitlines()
     assert (kept, json.loads(last)["id"]) == (["first", "second"], "in-3")
+
+
+def test_a_stage_fitted_to_the_drs_model_of_0_1_0_takes_the_shipped_one():
+    assert SemanticFeatures(DrsParser.load()).fingerprint == "5ab3d0ed317b785c"

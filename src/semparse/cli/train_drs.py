@@ -20,7 +20,7 @@ def drs(
     data: Annotated[Path, typer.Option(help="The corpora, laid out as docs/training.md says.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
     recipe: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="default, teacher, or a TOML file.")
+        str, typer.Option(metavar="NAME|FILE", help="default, teacher, distilled, or a TOML file.")
     ] = "default",
     gold: Annotated[list[Path] | None, typer.Option(help=f"More gold. {_FILES}")] = None,
     silver: Annotated[list[Path] | None, typer.Option(help="Silver, in the same forms.")] = None,

@@ -25,7 +25,7 @@ class DiscourseJob(Job):
     columns = tables.RELATION_COLUMNS
 
     def fingerprint(self) -> str:
-        from discourse_parser.shipped import model_folder
+        from discourse_parser.shipped import SERIES, model_folder
         from semparse_neural import hash_files
 
         folder = model_folder(self.model)
@@ -33,7 +33,7 @@ class DiscourseJob(Job):
         files = sorted(path for path in folder.glob("*.*") if path.stat().st_size < 1 << 22)
         if not files:
             raise ModelError(f"{folder}: not a model folder; `semparse train discourse` makes one")
-        own = hash_files(files)
+        own = SERIES.get(self.model or "default") or hash_files(files)
         return f"{drs_fingerprint(self.drs_model)} {own}" if self.with_features else own
 
     def parser(self, threads: int | None = None) -> "DiscourseParser | Pipeline":

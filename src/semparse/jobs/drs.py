@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def drs_fingerprint(model: str | None) -> str:
     from drs_parser.shipped import open_any
 
-    return open_any(model).fingerprint
+    return open_any(model).series
 
 
 @dataclass(frozen=True, kw_only=True)

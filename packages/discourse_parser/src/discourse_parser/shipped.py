@@ -7,6 +7,8 @@ from semparse_core.files import StrPath
 MODELS = Path(__file__).parent / "models"
 RECIPES = Path(__file__).parent / "recipes"
 NAMES = ("default", "pipeline")
+SERIES = {"default": "02ccb79fb8be55fa", "pipeline": "b9fd8de31a129ac7"}
+"""What a stopped run records of each: the hash of its first release, so as to outlive upgrades."""
 PIPELINE_FILE = "pipeline.safetensors"
 
 

@@ -44,7 +44,7 @@ class DrsParser:
         self._engine, self._calibration = engine, calibration
         self.release = release
         self.fingerprint = fingerprint
-        """Identifies the model's weights."""
+        """Identifies the model. The shipped one keeps it from release to release."""
 
     @classmethod
     def load(
@@ -71,7 +71,7 @@ class DrsParser:
         engine = Engine(backend, Subwords.load(opened.tokenizer), labels)
         lines = opened.card.get("calibration", {}).get(release)
         calibration = lines and Calibration(*(Scaling(*line) for line in lines))
-        return cls(engine, release=release, calibration=calibration, fingerprint=opened.fingerprint)
+        return cls(engine, release=release, calibration=calibration, fingerprint=opened.series)
 
     def parse(self, text: str | Document) -> Document:
         """Parse a text sentence by sentence. A Document keeps its words and sentences."""

@@ -57,6 +57,15 @@ class Model:
         return str(self.card["fingerprint"])
 
     @property
+    def series(self) -> str:
+        """What users' stored work records of this model.
+
+        A shipped model that takes another's place names the first one's fingerprint as its
+        `series`, so that fitted stages and stopped runs outlive an upgrade.
+        """
+        return str(self.card.get("series", self.fingerprint))
+
+    @property
     def weights(self) -> Path:
         return self.folder / WEIGHTS
 

@@ -104,7 +104,6 @@ def train_parser(
         return scores
 
     data_hash = hash_files(data.files)
-    base = start_from.fingerprint if start_from else None
     maker = TargetMaker(labels, subwords, gold_layouts)
     history = train(
         network,
@@ -113,14 +112,14 @@ def train_parser(
         loss=lambda step: step() * 8 / recipe.batch_subwords,
         score=lambda: mean(dev_scores(TorchBackend(network)).values()),
         checkpoint=output / CHECKPOINT,
-        signature=json.dumps([asdict(recipe), data_hash, base]),
+        signature=json.dumps([asdict(recipe), data_hash, start_from and start_from.series]),
         console=console,
     )
     card = {
         "releases": releases,
         "network": shape,
         "recipe": asdict(recipe),
-        "started_from": base,
+        "started_from": start_from and start_from.fingerprint,
         "data": {"hash": data_hash, "gold": len(gold_layouts), "silver": len(silver_layouts)},
         "dev_by_epoch": history,
         "dev_float32": dev_scores(TorchBackend(network)),

@@ -13,9 +13,10 @@ from random import Random
 
 from drs_parser.training.corpora import HeldOut, Pmb, normalised, read_corpus
 from semparse_core import InputError
-from semparse_core.console import reporting_errors
+from semparse_core.console import reporting_errors, warn
 from semparse_core.files import decode, numbered_lines
 
+_UNLABELLED = "unlabelled/*.txt.gz"
 _KEPT_FOR_TIMING = 5000
 """The speed benchmark parses this many lines from the end of each unlabelled file."""
 _ENOUGH = 40
@@ -30,7 +31,7 @@ def silver_texts(folder: Path) -> Iterator[str]:
     later = read_corpus(pmb.split("5.1.0", "train"))
     unlabelled: list[str] = []
     taken: set[str] = set()
-    for path in sorted(folder.glob("unlabelled/*.txt.gz")):
+    for path in sorted(folder.glob(_UNLABELLED)):
         lines = _lines(path)
         unlabelled += lines[:-_KEPT_FOR_TIMING]
         taken.update(map(normalised, lines[-_KEPT_FOR_TIMING:]))
@@ -60,7 +61,10 @@ def _lines(path: Path) -> list[str]:
 def main() -> None:
     if len(sys.argv) != 2:
         raise InputError("expected one argument, the folder of corpora")
-    sys.stdout.buffer.writelines(f"{text}\n".encode() for text in silver_texts(Path(sys.argv[1])))
+    folder = Path(sys.argv[1])
+    if not any(folder.glob(_UNLABELLED)):
+        warn(f"{folder}: has no {_UNLABELLED}, so these are only PMB 5.1.0's training texts")
+    sys.stdout.buffer.writelines(f"{text}\n".encode() for text in silver_texts(folder))
 
 
 if __name__ == "__main__":
